@@ -13,6 +13,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2.2
   - psutil>=5.9.4
+  - pyarrow>=16
   - scikit-learn>=1.6
   - scipy>=1.13
   - seaborn-base>=0.13.2

@@ -6,9 +6,12 @@ A column of cells is a Series of text, named as in the file and indexed by row n
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from unicodedata import is_normalized
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 Words = dict[str, pd.Series]  # the columns of labels, as typed
 STORED = "\f"  # follows a workbook's own numbers, whose point is beyond doubt
@@ -16,6 +19,7 @@ SPACES = " \t\n\xa0\u3000"  # to strip from a cell; STORED is not among them
 ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
 ABSENT = {"NA", "na", "N/A", "n/a", "n.a.", "<NA>", "NaN", "nan", "NULL", "null"}
 MISSING = {"", "-", "--", "–", "—", ".", "..", ":", "?", "None"} | ABSENT | ERRORS
+TIME = pa.timestamp(pd.to_datetime(["2000"]).unit)  # as fine as this pandas keeps times
 VOTERS = 2000  # so many distinct cells decide whether a column holds words
 GROUPING = "'’ \xa0\u202f\u2009"  # may part thousands, whatever the decimal mark
 # Meant as a quantity, though perhaps no number: <0.1, 12 kg, (300), 1.5 ± 0.2, USD 5.
@@ -34,6 +38,16 @@ def _number_pattern(mark: str, thousands: str) -> re.Pattern[str]:
 
 
 POINT, COMMA = _number_pattern(".", ","), _number_pattern(",", ".")
+
+
+def tidied(text: pa.ChunkedArray) -> pd.Series:
+    """The cells without stray spaces, and with one spelling for accents and line breaks."""
+    cells = pc.utf8_trim(text.fill_null(""), SPACES).to_pandas()
+    if pc.all(pc.ascii_is_printable(text), min_count=0).as_py():
+        return cells
+    cells = cells.str.replace("\r\n", "\n").str.replace("．", ".")
+    normal = is_normalized("NFC", "\n".join(cells.to_numpy()))
+    return cells if normal else cells.str.normalize("NFC")
 
 
 def is_number(cell: str) -> bool:
@@ -122,7 +136,9 @@ def to_labels(cells: pd.Series) -> pd.Index:
         whole = labels.str.removesuffix(".0").astype("Int64")
         if whole.nunique() == filled.nunique():
             return pd.Index(whole, "Int64" if whole.hasnans else "int64")
-    if filled.str.match(r"\d{4}-\d\d-\d\d").all():
+    if re.match(r"\d{4}-\d\d-\d\d", filled.min()) and filled.str.len().min() >= 10:
+        with suppress(ValueError):  # far quicker, but only for times with no zone
+            return pd.Index(pa.array(labels).cast(TIME).to_pandas())
         with suppress(ValueError):  # 2020-02-30 is no date, and stays text
             return pd.to_datetime(pd.Index(labels), format="ISO8601")
     return pd.Index(labels)

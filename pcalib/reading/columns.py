@@ -1,80 +1,82 @@
-"""From lines of data to columns of numbers and of labels, by pandas' parser."""
+"""From rows of data to columns of numbers and of labels."""
 
-import re
-from functools import partial
-from io import BytesIO
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype
+import pyarrow as pa
+import pyarrow.compute as pc
+from pandas.api.types import is_list_like
 
-from pcalib.core.machine import for_each, row_slices
+from pcalib.core.machine import for_each
 from pcalib.reading import cells, misfits
-from pcalib.reading.lines import Lines
-
-BLOCK = 10_000  # lines that one thread parses at a time
-PADDED = re.compile(rb'(?<![^\s",;|])0\d+(?![^\s",;|])')
-THOUSANDS = re.compile(rb"[.,]\d{3}\b")
-# Before 3.1, pandas' usual parser loses the last digits of a number.
-OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+from pcalib.reading.grid import MARGIN, Grid
 
 
-def parse_lines(
-    lines: Lines, names: list[str], labels: list[str], na_values: object
+def parse_columns(
+    grid: Grid, names: list[str], labels: list[str], na_values: object
 ) -> tuple[pd.DataFrame, cells.Words]:
-    """The numbers and the labels, both indexed by row number.
+    """The numbers and the labels, both indexed by row number."""
+    head, sep = zip(names, grid[:MARGIN].glance().T, strict=False), grid.sep
+    mark = cells.decimal_mark(cell for n, c in head if n not in labels for cell in c)
+    absent = [_codes(na_values, name, j) for j, name in enumerate(names)]
+    columns, values = grid.cells.columns, np.empty((len(names), len(grid)))
 
-    pandas parses the columns of plain numbers. The others are taken as they were typed.
-    """
-    head = [zip(names, row, strict=False) for row in lines.head()]
-    blocks = [lines.only(some) for some in row_slices(len(lines), BLOCK)]
-    mark = cells.decimal_mark(c for row in head for n, c in row if n not in labels)
-    read = partial(_read_blocks, blocks, names, na_values=na_values)
-    parsed = read(usecols=names, decimal=mark or ".")
-    plain = parsed.select_dtypes("number")
-    table = pd.DataFrame(plain.to_numpy(float), lines.rows, plain.columns, copy=False)
-    whole = table.head(100).loc[:, ~(table.head(100) % 1 > 0).any()]
-    padded = whole.size and any(for_each(_has_padding, blocks))
-    codes = whole.columns if padded else whole.columns[whole.max() >= 1e15]
-    again = {*names} - {*table} | {*labels, *codes}
-    if not mark and lines.sep != "," and THOUSANDS.search(lines.joined()):
-        again = {*names}  # 1.234 may be more than a thousand
-    if not again:
-        return table, {}
-    typed = parsed[[name for name in names if name in again]]
-    if any(c.hasnans or infer_dtype(c) != "string" for _, c in typed.items()):
-        typed = read(usecols=again, dtype=object, keep_default_na=False)
-    typed = typed.fillna("").astype(str).set_axis(lines.rows)
-    typed = typed.apply(lambda column: column.str.strip(cells.SPACES))
+    def as_typed(j: int) -> pd.Series | None:
+        """The cells of a column, unless it holds plain numbers, which Arrow reads."""
+        name, codes = names[j], absent[j]
+        for missing in ([], [*cells.MISSING, *codes]) * (name not in labels):
+            with suppress(pa.ArrowInvalid):
+                if _read_plain(columns[j], values[j], missing, mark, sep):
+                    return None
+        column = cells.tidied(columns[j]).set_axis(grid.rows).rename(name)
+        misfits.refuse_swallowed_rows(column, sep, len(names))
+        return column.mask(column.isin(codes), "") if codes else column
+
+    typed = {c.name: c for c in for_each(as_typed, range(len(names))) if c is not None}
     words = {n: c for n, c in typed.items() if n in labels or cells.holds_labels(c)}
-    amounts = typed.drop(columns=list(words))
-    mark = mark or cells.decimal_mark(amounts.to_numpy().flat)
-    table = table.reindex(columns=[name for name in names if name not in words])
+    amounts = {n: c for n, c in typed.items() if n not in words}
+    mark = mark or cells.decimal_mark(cell for c in amounts.values() for cell in c)
+    table = pd.DataFrame(values.T, grid.rows, names, copy=False).drop(columns=[*words])
     for name, column in amounts.items():
         misfits.named_totals(column, asked=False)
-        table[name] = cells.to_numbers(column, mark, lines.sep)
-    return table, words
+        table[name] = cells.to_numbers(column, mark, sep)
+    codes = {
+        n: pd.to_numeric(c, "coerce") for n, c in zip(names, absent, strict=True) if c
+    }
+    return table.mask(table.isin(codes)) if codes else table, words
 
 
-def _has_padding(lines: Lines) -> bool:
-    """Whether some cell is like 007. Few of a text's zeros are worth a look."""
-    codes = np.frombuffer(text := b"\n" + lines.joined(), np.uint8)
-    digit = (codes >= ord("0")) & (codes <= ord("9"))
-    leading = (
-        (codes[1:-1] == ord("0")) & digit[2:] & ~digit[:-2] & (codes[:-2] != ord("."))
-    )
-    return any(PADDED.match(text, i + 1) for i in np.flatnonzero(leading).tolist())
+def _codes(given: Any, name: str, j: int) -> list[str]:
+    """The cells that ``na_values`` calls missing in one column."""
+    given = given.get(name, given.get(j)) if isinstance(given, dict) else given
+    return [
+        str(code)
+        for code in (given if is_list_like(given) else [given])
+        if code is not None
+    ]
 
 
-def _read_blocks(
-    blocks: list[Lines], names: list[str], **options: object
-) -> pd.DataFrame:
-    """Parse blocks of lines side by side, and join them."""
-    # Each block gets a header, since its rows may omit the last, empty columns.
-    sep = blocks[0].sep
-    ruler = sep.join(map(str, range(len(names)))).encode() + b"\n"
-    options |= {"float_precision": "round_trip"} if OLD_PANDAS else {}
-    read = partial(pd.read_csv, sep=sep, names=names, header=0, index_col=False)
-    read = partial(read, skipinitialspace=True, low_memory=False, **options)
-    frames = for_each(lambda block: read(BytesIO(ruler + block.joined())), blocks)
-    return pd.concat(frames, ignore_index=True)
+def _read_plain(
+    text: pa.ChunkedArray, out: np.ndarray, missing: list, mark: str | None, sep: str
+) -> bool:
+    """Write the numbers to ``out``, and say whether they can be read in one way only."""
+    if missing:
+        text = pc.ascii_trim(text, " \t")
+        text = pc.if_else(pc.is_in(text, pa.array(missing)), None, text)
+    if mark == "," or (mark is None and sep != ","):  # a point may part thousands
+        marks = bytes.maketrans(b".,", b"?." if mark else b"??")
+        text = pa.chunked_array([_translated(chunk, marks) for chunk in text.chunks])
+    out[:] = text.cast(pa.float64())
+    if (out[:MARGIN] % 1 > 0).any():
+        return True
+    padded = pc.any(pc.and_(pc.starts_with(text, "0"), out >= 1)).as_py()
+    return not padded and not (out[:MARGIN] >= 1e15).any()
+
+
+def _translated(cells: pa.Array, table: bytes) -> pa.Array:
+    """``bytes.translate`` on all the cells at once."""
+    valid, offsets, text = cells.buffers()
+    buffers = [valid, offsets, pa.py_buffer(text.to_pybytes().translate(table))]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from io import BytesIO, TextIOWrapper
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -9,10 +10,15 @@ from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+from pandas.io.common import get_handle
 
 from pcalib.reading import cells, columns, layout, misfits
-from pcalib.reading.lines import number_lines
+from pcalib.reading.grid import split_text
+from pcalib.reading.workbook import sheet_text
 
+WORKBOOKS = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
+# The opening lines that are left out, by the value of ``header``. "#CHROM" is a header.
+COMMENTS = {"None": r"#|\s*$", "infer": r"(#( .*)?|\s*)$"}
 ID_NAME = re.compile(
     r"(?i:(.*[\W_])?id([\W_]+(no|number))?|.*(编号|編號|序号|序號|学号|學號)"
     r"|(case|customer|participant|patient|record|row|sample|serial|student|subject)[\W_]*"
@@ -73,33 +79,30 @@ def read_table(
     >>> birds.shape, list(birds.index.names)
     ((344, 4), ['species', 'island', 'sex', 'year'])
     """
-    path = Path(path).expanduser()
     asked = [labels] if isinstance(labels, str | int | np.integer) else labels
     wanted = [normalize("NFC", str(label).strip()) for label in asked]
-    if path.suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
-        text, sep = layout.sheet_text(path, sheet), "\t"
+    if (path := Path(path).expanduser()).suffix.lower() in WORKBOOKS:
+        data, sep, encoding = sheet_text(path, sheet), "\t", "utf-8"
     else:
-        text = layout.file_text(path, encoding)
-    text = normalize("NFC", text).replace("．", ".").removeprefix("\ufeff")
-    lines = number_lines(text, sep or layout.find_separator(text))
-    skipped = skiprows if isinstance(skiprows, Iterable) else range(skiprows)
-    lines = lines.only(~np.isin(lines.rows - 1, list(skipped)))
-    comment = "#" if header is None else "#( |$)"  # "#CHROM" opens a header
-    while header in (None, "infer") and len(lines) and re.match(comment, lines[0]):
-        lines = lines.only(slice(1, None))
-    if len(lines) < 2:
-        problem = "has one row" if len(lines) else "is empty"
+        with get_handle(path, "rb", compression="infer", is_text=False) as file:
+            data = file.handle.read()
+    skipped = set(skiprows if isinstance(skiprows, Iterable) else range(skiprows))
+    for i, line in enumerate(TextIOWrapper(BytesIO(data), encoding, "replace")):
+        if i not in skipped and not re.match(COMMENTS.get(str(header), "(?!)"), line):
+            break
+        skipped.add(i)
+    grid = split_text(data, encoding, sep)
+    if len(grid := grid.without(np.isin(grid.rows - 1, list(skipped)))) < 2:
+        problem = "has one row" if len(grid) else "is empty"
         raise ValueError(f"The file {problem}. It needs a header, and data under it.")
-    if all(re.fullmatch(r'"(?=.*[,;\t|])([^"]|"")*"', line) for line in lines):
-        raise ValueError("Each line is wrapped in quotes. Save the file without them.")
-    top = layout.find_header(lines, wanted) if header == "infer" else header
+    top = layout.find_header(grid, wanted) if header == "infer" else header
     positions = [] if top is None else np.ravel(top).tolist()
-    given, lines = layout.data_lines(*layout.split_header(lines, positions))
+    given, grid = layout.data_rows(*layout.split_header(grid, positions))
     names = [name or f"column {j}" for j, name in enumerate(given, 1)]
     if absent := [label for label in wanted if label not in names]:
         raise ValueError(f"No column is named {absent[0]!r}. Some are {names[:20]}.")
 
-    table, words = columns.parse_lines(lines, names, wanted, na_values)
+    table, words = columns.parse_columns(grid, names, wanted, na_values)
     unnamed = set(names) - set(given)
     table = table.drop(columns=[n for n in unnamed - {*words} if not table[n].count()])
     levels = _id_columns(table, set() if header is None else unnamed)

@@ -20,7 +20,7 @@ def named_totals(column: pd.Series, asked: bool) -> list[int]:
     If the column is asked for in ``labels``, return such a row: its numbers decide.
     """
     suspects, ends = [], column.index.isin([column.index[0], *column.index[-2:]])
-    likely = column[ends | column.str.contains("(?i)total|[计計]")]
+    likely = column[ends | column.str.match("(?i)sub|grand|total|[合总總小]")]
     for name in filter(SUMMARY.fullmatch, likely.unique()):
         row, *more = column.index[column == name]
         # "Average" on many rows is a category; "Total" on many is a subtotal.
@@ -32,6 +32,13 @@ def named_totals(column: pd.Series, asked: bool) -> list[int]:
                 raise cells.cell_error(column, name, problem)
             suspects.append(row)
     return suspects
+
+
+def refuse_swallowed_rows(column: pd.Series, sep: str, p: int) -> None:
+    """Refuse a cell that holds a line break and a row's worth of separators."""
+    for row, cell in column[column.str.contains("\n", regex=False)].items():
+        if cell.count(sep) >= p - 1 > 0:
+            raise ValueError(f"Row {row} opens a quotation mark. Close it.")
 
 
 def refuse_totals(table: pd.DataFrame, words: cells.Words, asked: list[str]) -> None:
@@ -66,8 +73,9 @@ def refuse_code_row(table: pd.DataFrame, labels: pd.Series) -> None:
 
 def refuse_missing_codes(table: pd.DataFrame) -> None:
     """Refuse a value such as -99 or 9999 that lies far beyond the rest of its column."""
-    ends = pd.concat([table.min(), table.max()])
-    for name, code in ends[ends.abs().isin(NINES)].items():
+    ends = np.stack([np.fmin.reduce(table.values), np.fmax.reduce(table.values)])
+    for side, j in np.argwhere(np.isin(abs(ends), NINES)):
+        name, code = table.columns[j], ends[side, j]
         rest = table[name][table[name] != code].dropna()
         if len(rest) > 2 and (rest - code).abs().min() > 3 * np.ptp(rest):
             fix = f"Give na_values=[{code:g}] or, if it is a measurement, na_values=[]"

@@ -11,7 +11,6 @@ from numpy import nan
 from numpy.testing import assert_array_equal
 
 from pcalib import read_table
-from pcalib.reading import columns
 
 ROWS = "s1,1.5,20.25,3.5\ns2,2.5,21.5,3.25\ns3,1.75,19.5,4.5\ns4,2.25,22.5,3.75\n"
 HEADER = "sample,a,b,c\n"
@@ -107,7 +106,9 @@ def test_unnamed_times_are_labels(read):
     assert list(table) == ["10.5", "12.5", "14.5", "16.5", "18.5"]
 
 
-@pytest.mark.parametrize("na_values", [-99.99, "-99.99", [-99.99], {"b": [-99.99]}])
+@pytest.mark.parametrize(
+    "na_values", [-99.99, "-99.99", [-99.99], {-99.99}, {"b": [-99.99]}, {2: -99.99}]
+)
 def test_a_code_for_missing(read, na_values):
     text = HEADER + ROWS.replace("21.5", "-99.99")
     with pytest.raises(
@@ -167,6 +168,34 @@ def test_iso_dates_become_datetimes(read):
     )
 
 
+def test_a_time_keeps_its_zone_and_its_nanoseconds(read):
+    for time in "2020-01-31T12:30:00+08:00", "2020-01-31 12:30:00.123456789":
+        assert read(f"when,x\n{time},1\n").index[0] == pd.Timestamp(time)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_file_of_many_blocks_with_titles_notes_and_quoted_line_breaks(tmp_path, end):
+    names = [f"é {i}\n, more" for i in range(60_000)]
+    frame = pd.DataFrame({"a": range(60_000), "b": 0.5, "c": 1.0}, names, dtype=float)
+    text = frame.to_csv(index_label="name")
+    for whole in text, f"A title\n\n{text}\nSource: a loop\n":
+        (tmp_path / "a.csv").write_text(whole, "utf-8", newline=end)
+        assert read_table(tmp_path / "a.csv").equals(frame)
+    (tmp_path / "a.csv").write_bytes(text.encode() + b"\xe9,1,2,3\n")
+    with pytest.raises(ValueError, match="Row 120002 is not utf-8"):
+        read_table(tmp_path / "a.csv")
+
+
+def test_one_enormous_row_is_refused_before_the_others_are_padded(read):
+    with pytest.raises(ValueError, match="Row 20002 has 50001 cells"):
+        read(HEADER + ROWS * 5000 + "1," * 50_000)
+
+
+def test_a_quoted_hash_opens_no_comment(read):
+    assert list(read('"# of pups",b\n1.5,2\n3,5\n')) == ["# of pups", "b"]
+    assert list(read('"#1",1.5\n"#2",3\n', header=None).index) == ["#1", "#2"]
+
+
 def test_an_uncalculated_formula_is_missing(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()
@@ -200,8 +229,7 @@ def test_open_document_spreadsheet(tmp_path):
     assert read_table(tmp_path / "a.ods").to_dict("list") == {"a": [1.5]}
 
 
-def test_blocks_of_lines_may_differ_in_kind(read, monkeypatch):
-    monkeypatch.setattr(columns, "BLOCK", 2)
+def test_rows_may_differ_in_kind_and_in_empty_cells_at_the_end(read):
     rows = "1,TRUE,1,1\n2,FALSE,2,2,,\nx,no,,3\ny,yes,,4\nz,,2.5,5\nw,NA,0.5,6\n"
     table = read("code,answer,a,b,,\n" + rows + 'v,no,7,"1,234"\n')
     assert_array_equal(table["a"], [1, 2, nan, nan, 2.5, 0.5, 7])
