@@ -76,11 +76,27 @@ def sparse_rows() -> None:
 
 
 def reading() -> None:
+    def named(n: int, p: int) -> pd.DataFrame:
+        return pd.DataFrame(dense(Shape(n, p))).add_prefix("v").add_prefix("r", axis=0)
+
+    long = named(200_000, 20)
+    minutes = pd.date_range("2020", periods=len(long), freq="min")
+    files: list[tuple[str, pd.DataFrame, dict]] = [
+        ("300 × 6", named(300, 6), {}),
+        ("200 × 10,000", named(200, 10_000), {}),
+        ("200,000 × 20", long, {}),
+        ("the same, 5% missing", long.mask(np.isnan(with_missing(long, 0.05))), {}),
+        ("the same, dated", long.set_axis(minutes), {}),
+        ("the same, Chinese names", long.add_prefix("样本", axis=0), {}),
+        ("the same, quoted names", long.round(4), {"quoting": 2, "float_format": None}),
+        ("the same, decimal commas", long, {"sep": ";", "decimal": ","}),
+        ("the same, spaces", long, {"sep": " "}),
+    ]
     header("`read_table`, in calls of `read_csv`", "Table", "`read_csv`", "Calls")
     with tempfile.TemporaryDirectory() as folder:
-        for shape in Shape(300, 6), Shape(200_000, 20), Shape(200, 10_000):
-            frame = pd.DataFrame(dense(shape)).add_prefix("v").add_prefix("r", axis=0)
-            frame.to_csv(
-                path := f"{folder}/X.csv", float_format="%.4f", index_label="name"
-            )
-            row(shape, *beside(partial(pd.read_csv, path), partial(read_table, path)))
+        for name, frame, form in files:
+            saving = {"float_format": "%.4f", "index_label": "name"} | form
+            frame.to_csv(path := f"{folder}/X.csv", **saving)
+            told = {"sep": form.get("sep", ",").replace(" ", r"\s+")}
+            rival = partial(pd.read_csv, path, decimal=form.get("decimal", "."), **told)
+            row(name, *beside(rival, partial(read_table, path)))

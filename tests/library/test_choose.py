@@ -24,6 +24,21 @@ def test_a_planted_rank_is_recovered(n, p, rank, blanks):
     assert hits.min() >= 18
 
 
+@pytest.mark.parametrize("rank", [0, 3])
+@pytest.mark.parametrize(
+    ("n", "p", "standardize"),
+    [(15_000, 20, True), (15_000, 20, False), (40, 2_500, True)],
+)
+def test_the_shortcuts_for_a_large_table_recover_it_too(n, p, rank, standardize):
+    """The tall one draws from the Wishart law, and the wide one takes few shuffles."""
+    hits = 0
+    for seed in range(10):
+        noise = np.random.default_rng(seed).standard_normal((n, p))
+        X = planted(n, p, rank, 2, seed) if rank else noise
+        hits += choose_components(X, standardize=standardize, random_state=seed) == rank
+    assert hits[RULES].min() >= 8
+
+
 def test_blanks_and_uneven_noise_do_not_add_components():
     for seed in range(5):
         rng = np.random.default_rng(seed)

@@ -48,6 +48,12 @@ def plan(request, monkeypatch):
         monkeypatch.setattr(fitting, "make_plan", make_plan)
 
 
+def test_tall_chunks_with_nearly_dependent_columns():
+    X = with_spectrum(9000, 6, np.geomspace(1, 1e-6, 6))
+    pca = streamed(PCA(standardize=False), X, 3000)
+    assert_variances(pca.explained_variance_, by_svd(X, False)[0])
+
+
 @cache
 def references(name, standardize):
     X = TABLES[name]

@@ -98,6 +98,7 @@ REFUSED = {
     "Row 5 has 1 cells": CLEAN + "Wye",
     "Row 3 opens a quotation": 'x,y,z\n1,2,a\n3,4,"',
     "Row 2 opens a quotation": 'x,y,z\n1,2,"a\n3,4,b\n5,6,c\n',
+    "Row 2 opens a quotation mark": 'x,y,z\n1,2,"a\n3,4,b"\n5,6,c\n',
     "Row 5, column 'town': 'Total' looks": CLEAN + "Total,2.25,35760\n",
     "Row 5, column 'town': 'Mean:' looks": CLEAN + "Mean:,0.75,11920\n",
     "Row 4, column '年': '合计' looks": "年,值\n2001,1\n2002,3\n合计,4\n",
