@@ -18,7 +18,8 @@ class Rotated:
     ----------
     loadings : DataFrame of shape (p, k)
         The correlation of each variable with each rotated component. The columns RC1,
-        RC2, … are in order of variance, and the largest entry of each is positive.
+        RC2, … are in order of variance, and the largest entry of each is positive. Editing
+        this frame, as in renaming its columns, changes ``plot.loadings`` but not the scores.
     """
 
     def __init__(self, pca: Estimator) -> None:
@@ -51,7 +52,7 @@ class Rotated:
         """
         table = self._pca._new_rows(X)
         Z = coordinates(self._pca._fit, table, self._weights)
-        return labelled(Z, table, self.loadings.columns)
+        return labelled(Z, table, component_names(Z.shape[1], "RC"))
 
 
 def varimax(pca: Estimator) -> Rotated:

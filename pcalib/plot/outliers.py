@@ -17,9 +17,9 @@ def outliers(
 ) -> Axes:
     """Plot each row's T² and Q against their limits, from ``pca.outliers(X, alpha)``.
 
-    Of the rows beyond a limit, the ten farthest are ringed and named. An axis
-    turns logarithmic past its limit if one row would otherwise squash the rest. If the
-    kept components leave no residual, T² is drawn against the position of each row.
+    Of the rows beyond a limit, the ten farthest are ringed and named. If a few rows
+    would squash the rest, an axis turns logarithmic from a power of ten near its limit. If
+    the kept components leave no residual, T² is drawn against the position of each row.
 
     For the rows of the fit, the limit of Q falls as T² rises. Rows with missing cells have
     limits of their own, so then each distance is drawn as a multiple of its limit.
@@ -65,6 +65,7 @@ def outliers(
             bend = 10 ** np.ceil(np.log10(limit / 2))
             span = max(1, np.log10(top / bend) / 2)
             getattr(ax, f"set_{xy}scale")("symlog", linthresh=bend, linscale=span)
+            getattr(ax, f"set_{xy}ticks")([bend / 2], [f"{bend / 2:g}"], minor=True)
             label += f"\nlog scale above {bend:g}"
         ax.set(**{f"{xy}label": label})
     ax.axvline(limits[0, 0], color=ERROR, linestyle="--", linewidth=1)

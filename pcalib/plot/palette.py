@@ -14,8 +14,11 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 SIGNED = "PuOr_r"  # colour map for values of either sign, white at zero
 AMOUNT = "Greys"  # colour map for images and other non-negative values
 
-# Colours for a seventh to tenth group, and a colour map for a hue that is a quantity.
-MORE_GROUPS = ("#EE6677", "#555555", "#AA66DD", "#774411")
+# Colours for up to twenty groups, and a colour map for a hue that is a quantity.
+MORE_GROUPS = (
+    *("#EE6677", "#555555", "#AA66DD", "#774411", "#CC3311", "#1155DD", "#AADD22"),
+    *("#000000", "#FFAACC", "#115522", "#EE22BB", "#66DDCC", "#BB9977", "#BBAAFF"),
+)
 GRADED = "viridis"
 
 # A colour for each component that is drawn.

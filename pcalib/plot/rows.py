@@ -63,7 +63,7 @@ def row_groups(hue: pd.Series) -> tuple[np.ndarray, dict[str, str]]:
     largest = np.argsort(-kinds.value_counts(), kind="stable")[:MOST_GROUPS]
     kept, pool = names.isin(names[largest]), f"({len(names) - MOST_GROUPS:,} more)"
     groups = np.array([*names.where(kept, pool), "(missing)"], object)[kinds.codes]
-    colors = dict(zip(names[kept], 2 * (GROUPS + MORE_GROUPS), strict=False))
+    colors = dict(zip(names[kept], GROUPS + MORE_GROUPS, strict=False))
     colors |= {g: c for g, c in [(pool, GUIDE), ("(missing)", DATA)] if g in groups}
     return groups, colors
 

@@ -75,14 +75,15 @@ def scores(
     >>> ax.get_xlabel()
     'PC1 (68.8%)'
     """
-    Z, headings = _scores_on(pca, X, components, 2)
+    Z, shown, headings = _scores_on(pca, X, components, 2)
     dated = [level for level in rows.levels_of(X) if level.dtype.kind == "M"]
     plain = hue is None and (labels is None or labels is False) and not ellipses
     if kind not in (None, "scatter", "line" if plain else None):
         raise ValueError('kind is "scatter", or "line" with no hue, labels or ellipses')
     if kind == "line" or (kind is None and plain and dated and dated[0].is_unique):
         frame, ax = pd.DataFrame(Z, dated[0] if dated else None, headings), axes(ax)
-        look = {"palette": list(COMPONENTS[: len(headings)]), "dashes": False, "lw": 1}
+        colors = np.take(COMPONENTS, shown, mode="wrap").tolist()
+        look = {"palette": colors, "dashes": False, "lw": 1}
         ax.set(xlabel="date" if dated else "row", ylabel="score")
         return sns.lineplot(frame, estimator=None, legend=legend, ax=ax, **look)
     n, hue = len(Z), rows.row_values("hue", hue, X, len(Z))
@@ -130,7 +131,7 @@ def pairs(
     >>> plot.pairs(PCA(3).fit(penguins), penguins, hue="species").axes.shape
     (2, 2)
     """
-    Z, names = _scores_on(pca, X, components, 4)
+    Z, _, names = _scores_on(pca, X, components, 4)
     if len(names) < 2:
         raise ValueError("pairs needs at least two components.")
     hue, frame = rows.row_values("hue", hue, X, len(Z)), pd.DataFrame(Z, columns=names)
@@ -144,12 +145,12 @@ def pairs(
     return grid
 
 
-def _scores_on(pca: PCA, X: Data, numbers: Numbers, usual: int) -> tuple[Array, list]:
-    """The scores on the components to draw, and their titles."""
+def _scores_on(pca: PCA, X: Data, numbers: Numbers, usual: int) -> tuple:
+    """The scores on the components to draw, their positions and their titles."""
     require(pca, PCA)
     shown = positions(numbers, pca.n_components_, usual)
     headings = [title + ", whitened" * pca.whiten for title in titles(pca, shown)]
-    return np.asarray(pca.transform(X))[:, shown], headings
+    return np.asarray(pca.transform(X))[:, shown], shown, headings
 
 
 def crossed_axes(ax: Axes | None, headings: list[str]) -> Axes:

@@ -19,6 +19,9 @@ def scree(pca: PCA, *, ax: Axes | None = None) -> Axes:
     logarithmic axis. If most shares are too small to see, a curve shows them on a
     logarithmic scale. The legend gives the total share kept and discarded.
 
+    A fit of a few components of a large table does not compute the others, and the axis
+    then says so. To choose how many to keep, plot ``PCA().fit(X)``.
+
     Parameters
     ----------
     pca : PCA
@@ -56,6 +59,8 @@ def scree(pca: PCA, *, ax: Axes | None = None) -> Axes:
             values = [percent(h / 100)[:-1] * (count <= 20) for h in heights[part]]
             ax.bar_label(bars, values, padding=2, size="x-small", color="0.3")
     cut = f" (the first {count})" if len(heights) < len(shares) else ""
+    if len(shares) == k and kept < 1 - 1e-9:  # the solver stopped at k
+        cut = f" (those discarded hold {percent(1 - kept)}, and were not computed)"
     ax.set(xlabel=f"component{cut}", ylabel="variance explained (%)", ymargin=0.15)
     ax.set(xscale="log" if many else "linear", yscale="log" if steep else "linear")
     if not many:

@@ -152,6 +152,26 @@ def test_scree_shows_what_was_discarded():
     assert [bar.get_center()[0] for bar in kept] == [1, 2]
 
 
+def test_scree_says_when_the_discarded_components_were_not_computed():
+    pca = PCA(4).fit(noise(300, 600))
+    ax, left = plot.scree(pca), 1 - pca.explained_variance_ratio_.sum()
+    assert f"hold {left:.1%}, and were not computed" in ax.get_xlabel()
+    assert "not computed" not in plot.scree(PCA().fit(noise(300, 600))).get_xlabel()
+
+
+def test_a_line_of_scores_has_the_colour_of_its_loadings():
+    pca = PCA().fit(CRIME)
+    line = plot.scores(pca, CRIME, components=[2], kind="line").lines[0]
+    curve = plot.loadings(pca, components=[2], kind="line").lines[-1]
+    assert line.get_color() == curve.get_color()
+
+
+def test_twenty_groups_have_twenty_colours():
+    X = noise(200, 3)
+    ax = plot.scores(PCA().fit(X), X, hue=[f"g{i % 20}" for i in range(200)])
+    assert len(np.unique(ax.collections[0].get_facecolors(), axis=0)) == 20
+
+
 def test_scree_of_many_components_is_a_curve_of_them_all():
     pca = PCA().fit(noise(200, 150))
     ax = plot.scree(pca)

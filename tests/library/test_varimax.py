@@ -45,6 +45,13 @@ def test_one_component_and_a_constant_column():
     )
 
 
+def test_reordering_the_loadings_does_not_mislabel_the_scores():
+    X = pd.DataFrame(factor_rows(50, 6))
+    before = (rotated := varimax(PCA(3).fit(X))).transform(X)
+    rotated.loadings = rotated.loadings.iloc[:, ::-1]
+    assert rotated.transform(X).equals(before)
+
+
 def test_refusals():
     X = with_total(factor_rows(50, 2))
     with pytest.raises(ValueError, match="no variance"):
