@@ -41,7 +41,7 @@ def require_memory(cells: float, way_out: str) -> None:
         limits.append(most - psutil.Process().memory_info().vms)
     if 8 * cells > min(limits):
         raise TooLarge(
-            f"This fit needs about {round(8 * cells / 1e9, 1):,g} GB of memory, and Python may "
+            f"This job needs about {round(8 * cells / 1e9, 1):,g} GB of memory, and Python may "
             f"use {min(limits) / 1e9:,.1f} GB. {way_out}"
         )
 

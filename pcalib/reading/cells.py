@@ -18,8 +18,9 @@ STORED = "\f"  # follows a workbook's own numbers, whose point is beyond doubt
 SPACES = " \t\n\xa0\u3000"  # to strip from a cell; STORED is not among them
 ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
 ABSENT = {"NA", "na", "N/A", "n/a", "n.a.", "<NA>", "NaN", "nan", "NULL", "null"}
+ABSENT |= {"#NA", "#N/A N/A", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"}
 MISSING = {"", "-", "--", "–", "—", ".", "..", ":", "?", "None"} | ABSENT | ERRORS
-TIME = pa.timestamp(pd.to_datetime(["2000"]).unit)  # as fine as this pandas keeps times
+UNIT = pd.to_datetime(["2000"]).unit  # as fine as this pandas keeps times
 VOTERS = 2000  # so many distinct cells decide whether a column holds words
 GROUPING = "'’ \xa0\u202f\u2009"  # may part thousands, whatever the decimal mark
 # Meant as a quantity, though perhaps no number: <0.1, 12 kg, (300), 1.5 ± 0.2, USD 5.
@@ -33,21 +34,25 @@ def _number_pattern(mark: str, thousands: str) -> re.Pattern[str]:
     """The pattern of a number such as -$1,234.5 or 12,5 %."""
     sign, unit = "([-+−–]?)", "([$€£¥￥₹₩%％]?)"
     whole = rf"[1-9]\d{{0,2}}(?:[{thousands}{GROUPING}]\d{{3}})+|\d+|(?=[{mark}]\d)"
-    digits = rf"(?:{whole})(?:[{mark}]\d*)?(?:[eE][-+−]?\d+)?|[Ii]nf"
+    digits = rf"(?:{whole})(?:[{mark}]\d*)?(?:[eE][-+−]?\d+)?|(?i:inf(?:inity)?)"
     return re.compile(rf"{sign}{unit} ?{sign}({digits})\s*{unit}")
 
 
 POINT, COMMA = _number_pattern(".", ","), _number_pattern(",", ".")
 
 
-def tidied(text: pa.ChunkedArray) -> pd.Series:
+def run_together(cells: pa.ChunkedArray) -> str:
+    """All the cells as one string, in which a rare character is quickly sought."""
+    return str(cells.combine_chunks().buffers()[2] or b"", "utf-8")
+
+
+def tidied(cells: pa.ChunkedArray) -> pd.Series:
     """The cells without stray spaces, and with one spelling for accents and line breaks."""
-    cells = pc.utf8_trim(text.fill_null(""), SPACES).to_pandas()
-    if pc.all(pc.ascii_is_printable(text), min_count=0).as_py():
-        return cells
-    cells = cells.str.replace("\r\n", "\n").str.replace("．", ".")
-    normal = is_normalized("NFC", "\n".join(cells.to_numpy()))
-    return cells if normal else cells.str.normalize("NFC")
+    text = run_together(cells := pc.utf8_trim(cells.fill_null(""), SPACES + "\r"))
+    if "\r" in text or "．" in text or not is_normalized("NFC", text):
+        respelt = cells.to_pandas().str.normalize("NFC").str.replace("．", ".")
+        return respelt.str.replace("\r\n?", "\n", regex=True)
+    return cells.to_pandas()
 
 
 def is_number(cell: str) -> bool:
@@ -72,7 +77,7 @@ def cell_error(cells: pd.Series, cell: object, problem: str) -> ValueError:
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark of most of the cells that only one decimal mark can explain."""
-    typed = (cell for cell in cells if STORED not in cell)
+    typed = (cell for cell in cells if STORED not in cell and not cell.isdecimal())
     lead = sum(bool(POINT.fullmatch(c)) - bool(COMMA.fullmatch(c)) for c in typed)
     return None if lead == 0 else "." if lead > 0 else ","
 
@@ -138,7 +143,9 @@ def to_labels(cells: pd.Series) -> pd.Index:
             return pd.Index(whole, "Int64" if whole.hasnans else "int64")
     if re.match(r"\d{4}-\d\d-\d\d", filled.min()) and filled.str.len().min() >= 10:
         with suppress(ValueError):  # far quicker, but only for times with no zone
-            return pd.Index(pa.array(labels).cast(TIME).to_pandas())
+            return pd.Index(pa.array(labels).cast("timestamp[us]").to_pandas()).as_unit(
+                UNIT
+            )
         with suppress(ValueError):  # 2020-02-30 is no date, and stays text
             return pd.to_datetime(pd.Index(labels), format="ISO8601")
     return pd.Index(labels)

@@ -1,5 +1,6 @@
 """From rows of data to columns of numbers and of labels."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -13,49 +14,61 @@ from pcalib.core.machine import for_each
 from pcalib.reading import cells, misfits
 from pcalib.reading.grid import MARGIN, Grid
 
+WHOLE = re.compile(r"(-?\d+)(\.0)?")
+PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[-+]?inf", re.I)
+
 
 def parse_columns(
     grid: Grid, names: list[str], labels: list[str], na_values: object
 ) -> tuple[pd.DataFrame, cells.Words]:
     """The numbers and the labels, both indexed by row number."""
-    head, sep = zip(names, grid[:MARGIN].glance().T, strict=False), grid.sep
-    mark = cells.decimal_mark(cell for n, c in head if n not in labels for cell in c)
+    sep, step = grid.sep, 1 + len(grid) // MARGIN
+    if not (mark := _mark(grid[:MARGIN], names, labels)) and sep != ",":
+        mark = _mark(grid[::step], names, labels)
     absent = [_codes(na_values, name, j) for j, name in enumerate(names)]
     columns, values = grid.cells.columns, np.empty((len(names), len(grid)))
 
     def as_typed(j: int) -> pd.Series | None:
         """The cells of a column, unless it holds plain numbers, which Arrow reads."""
-        name, codes = names[j], absent[j]
-        for missing in ([], [*cells.MISSING, *codes]) * (name not in labels):
+        first = (columns[j][0].as_py() or "").strip()
+        blanks = [*cells.MISSING, *absent[j]]
+        likely = names[j] not in labels and (cells.is_number(first) or first in blanks)
+        for missing in [absent[j], blanks] if likely else []:
             with suppress(pa.ArrowInvalid):
                 if _read_plain(columns[j], values[j], missing, mark, sep):
                     return None
-        column = cells.tidied(columns[j]).set_axis(grid.rows).rename(name)
-        misfits.refuse_swallowed_rows(column, sep, len(names))
-        return column.mask(column.isin(codes), "") if codes else column
+        misfits.refuse_swallowed_rows(grid, j, len(names))
+        column = cells.tidied(columns[j]).set_axis(grid.rows).rename(names[j])
+        return column.mask(column.isin(absent[j]), "") if absent[j] else column
 
-    typed = {c.name: c for c in for_each(as_typed, range(len(names))) if c is not None}
+    each = for_each if len(grid) > 2000 else map  # threads would slow short columns
+    typed = {c.name: c for c in each(as_typed, range(len(names))) if c is not None}
     words = {n: c for n, c in typed.items() if n in labels or cells.holds_labels(c)}
     amounts = {n: c for n, c in typed.items() if n not in words}
     mark = mark or cells.decimal_mark(cell for c in amounts.values() for cell in c)
-    table = pd.DataFrame(values.T, grid.rows, names, copy=False).drop(columns=[*words])
-    for name, column in amounts.items():
-        misfits.named_totals(column, asked=False)
-        table[name] = cells.to_numbers(column, mark, sep)
-    codes = {
-        n: pd.to_numeric(c, "coerce") for n, c in zip(names, absent, strict=True) if c
-    }
-    return table.mask(table.isin(codes)) if codes else table, words
+    for name, codes, x in zip(names, absent, values, strict=True):
+        if name in amounts:
+            misfits.named_totals(amounts[name], asked=False)
+            x[:] = cells.to_numbers(amounts[name], mark, sep)
+        for code in filter(PLAIN.fullmatch, codes):
+            x[x == float(code)] = np.nan
+    table = pd.DataFrame(values.T, grid.rows, names, copy=False)
+    return table.drop(columns=list(words)), words
+
+
+def _mark(sample: Grid, names: list[str], labels: list[str]) -> str | None:
+    head = zip(names, sample.glance().T, strict=False)
+    return cells.decimal_mark(c for n, some in head if n not in labels for c in some)
 
 
 def _codes(given: Any, name: str, j: int) -> list[str]:
-    """The cells that ``na_values`` calls missing in one column."""
+    """The cells that ``na_values`` calls missing in one column: -99 stands for -99.0 too."""
     given = given.get(name, given.get(j)) if isinstance(given, dict) else given
-    return [
-        str(code)
-        for code in (given if is_list_like(given) else [given])
-        if code is not None
-    ]
+    if given is None:
+        return []
+    codes = [str(code).strip() for code in (given if is_list_like(given) else [given])]
+    whole = [match[1] for code in codes if (match := WHOLE.fullmatch(code))]
+    return [*codes, *whole, *(f"{code}.0" for code in whole)]
 
 
 def _read_plain(
@@ -69,10 +82,10 @@ def _read_plain(
         marks = bytes.maketrans(b".,", b"?." if mark else b"??")
         text = pa.chunked_array([_translated(chunk, marks) for chunk in text.chunks])
     out[:] = text.cast(pa.float64())
-    if (out[:MARGIN] % 1 > 0).any():
+    if (out[:MARGIN] % 1 > 0).any() or pc.max(pc.binary_length(text)).as_py() == 1:
         return True
-    padded = pc.any(pc.and_(pc.starts_with(text, "0"), out >= 1)).as_py()
-    return not padded and not (out[:MARGIN] >= 1e15).any()
+    padded = pc.and_(pc.starts_with(text, "0"), out >= 1), pc.starts_with(text, "00")
+    return not (pc.any(pc.or_(*padded)).as_py() or (out[:MARGIN] >= 1e15).any())
 
 
 def _translated(cells: pa.Array, table: bytes) -> pa.Array:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from io import BytesIO, TextIOWrapper
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -17,8 +16,6 @@ from pcalib.reading.grid import split_text
 from pcalib.reading.workbook import sheet_text
 
 WORKBOOKS = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"
-# The opening lines that are left out, by the value of ``header``. "#CHROM" is a header.
-COMMENTS = {"None": r"#|\s*$", "infer": r"(#( .*)?|\s*)$"}
 ID_NAME = re.compile(
     r"(?i:(.*[\W_])?id([\W_]+(no|number))?|.*(编号|編號|序号|序號|学号|學號)"
     r"|(case|customer|participant|patient|record|row|sample|serial|student|subject)[\W_]*"
@@ -86,15 +83,16 @@ def read_table(
     else:
         with get_handle(path, "rb", compression="infer", is_text=False) as file:
             data = file.handle.read()
-    skipped = set(skiprows if isinstance(skiprows, Iterable) else range(skiprows))
-    for i, line in enumerate(TextIOWrapper(BytesIO(data), encoding, "replace")):
-        if i not in skipped and not re.match(COMMENTS.get(str(header), "(?!)"), line):
-            break
-        skipped.add(i)
     grid = split_text(data, encoding, sep)
-    if len(grid := grid.without(np.isin(grid.rows - 1, list(skipped)))) < 2:
+    skipped = skiprows if isinstance(skiprows, Iterable) else range(skiprows)
+    grid = grid[~np.isin(grid.rows - 1, list(skipped))]
+    comment = "#" if header is None else "#( |$)"  # "#CHROM" opens a header
+    while header in (None, "infer") and len(grid) and re.match(comment, grid.opening()):
+        grid = grid[1:]
+    if len(grid) < 2:
         problem = "has one row" if len(grid) else "is empty"
         raise ValueError(f"The file {problem}. It needs a header, and data under it.")
+    layout.refuse_wrapped_lines(grid)
     top = layout.find_header(grid, wanted) if header == "infer" else header
     positions = [] if top is None else np.ravel(top).tolist()
     given, grid = layout.data_rows(*layout.split_header(grid, positions))

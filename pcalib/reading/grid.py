@@ -1,20 +1,18 @@
-"""From text to a grid of cells as typed. Arrow splits it, with no Python string for a cell."""
+"""From text to a grid of cells as typed, with its separator found."""
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from io import StringIO
-from itertools import islice, takewhile
+from itertools import islice
 from statistics import mode
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
 
 from pcalib.reading.cells import SPACES, is_number, tidied
+from pcalib.reading.rows import all_rows, picked
 
 MARGIN = 100  # titles and notes lie within this many rows of the ends of the file
 QUOTED = re.compile(r'("(?<!\w")[^"]*")')
@@ -25,6 +23,7 @@ class Grid:
     """Some rows of a text. A line break within quotes does not end a row."""
 
     sep: str
+    top: str  # the start of the text
     cells: pa.Table  # a short row ends in nulls
     rows: np.ndarray  # their numbers in the file, counted from 1
     widths: np.ndarray  # how many cells each has
@@ -32,31 +31,38 @@ class Grid:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, some: slice) -> "Grid":
-        return Grid(self.sep, self.cells[some], self.rows[some], self.widths[some])
+    def __getitem__(self, some: slice | np.ndarray | list[int]) -> "Grid":
+        cells = picked(self.cells, np.arange(len(self))[some])
+        return Grid(self.sep, self.top, cells, self.rows[some], self.widths[some])
 
-    def without(self, dropped: np.ndarray) -> "Grid":
-        cells = self.cells.filter(~dropped) if dropped.any() else self.cells
-        return Grid(self.sep, cells, self.rows[~dropped], self.widths[~dropped])
+    def run(self, start: int, stop: int) -> pa.ChunkedArray:
+        """Some columns, end to end."""
+        some = self.cells.select(range(start, min(stop, self.widths.max())))
+        return pa.chunked_array([chunk for c in some.columns for chunk in c.chunks])
 
     def glance(self, width: int = 60) -> np.ndarray:
         """The first cells of each row, as text: enough to tell what kind of row it is."""
-        columns = islice(self.cells.itercolumns(), width)
-        cells = tidied(pa.chunked_array([chunk for c in columns for chunk in c.chunks]))
-        return cells.to_numpy(object).reshape(-1, len(self)).T
+        return tidied(self.run(0, width)).to_numpy(object).reshape(-1, len(self)).T
 
     def row(self, i: int) -> list[str]:
-        return list(self[i:][:1].glance(self.widths[i])[0])
+        return list(self[[i]].glance(self.widths[i])[0])
 
     def blank(self, start: int = 0) -> np.ndarray:
-        """Which rows hold nothing, from this column on."""
+        """Which rows hold nothing, from this column on. One column settles most."""
         blank = np.ones(len(self), bool)
-        for j in takewhile(lambda _: blank.any(), range(start, self.cells.num_columns)):
-            asked = blank & (self.widths > j)
-            blank[asked] = pc.equal(
-                pc.utf8_trim(self.cells[j].filter(asked), SPACES), ""
-            )
+        for stop in start + 1, self.widths.max():
+            if (asked := blank & (self.widths > start)).any():
+                cells = pc.utf8_trim(self[asked].run(start, stop).fill_null(""), SPACES)
+                empty = np.asarray(pc.equal(cells, ""))
+                blank[asked] = empty.reshape(-1, asked.sum()).all(axis=0)
         return blank
+
+    def opening(self) -> str:
+        """The first row up to its second cell, in quotes if it was typed in them."""
+        cell = self.cells[0][0].as_py()
+        quoted = '"' + cell.replace('"', '""') + '"'
+        following = self.sep if self.widths[0] > 1 else ""
+        return quoted if quoted in self.top else cell + following
 
 
 def split_text(data: bytes, encoding: str, sep: str | None) -> Grid:
@@ -71,25 +77,21 @@ def split_text(data: bytes, encoding: str, sep: str | None) -> Grid:
 
 
 def _split(data: bytes, sep: str | None) -> Grid:
-    top = b"\n".join(data[:1_000_000].splitlines()[:MARGIN]).decode(errors="ignore")
-    if re.fullmatch(r'("(?=.*[,;\t|])([^"\n]|"")*+"(\n+|$))+', top):
-        raise ValueError("Each line is wrapped in quotes. Save the file without them.")
+    top = data[:1_000_000].decode(errors="ignore").replace("．", ".")
+    head = "".join(islice(StringIO(top, None), MARGIN))
     # Within quotes no separator counts, but the digits of a number do.
-    masked = QUOTED.sub(lambda m: "0" * len(m[0]) * is_number(m[0][1:-1]), top)
-    lines = masked.split("\n")
+    head = QUOTED.sub(lambda m: "0" * len(m[0]) * is_number(m[0][1:-1]), head)
+    lines = head.rstrip("\n").split("\n")
     sep = sep or max(",;\t| ", key=lambda s: _freed(lines, s)).replace(" ", r"\s+")
     if len(sep.encode()) > 1:
-        return _split(*_with_plain_separator(data.decode(), sep))
-    if sep != " " and ' "' in top:  # a quote opens a cell after spaces too
-        opening = rf' (?<![^\r\n{re.escape(sep)}] ) *"(?!"\w)'
-        data = re.sub(opening.encode(), b'"', data)
-    grid = _all_rows(data or b"\n", sep, mode(line.count(sep) + 1 for line in lines))
-    if len(grid := grid.without(grid.blank())):
-        last = grid.cells.columns[grid.widths[-1] - 1][-1].as_py()
-        unclosed = (sep + '"' + last.replace('"', '""')).rstrip().encode()
-        if data[-len(unclosed) - MARGIN :].rstrip().endswith(unclosed):
-            raise ValueError(f"Row {grid.rows[-1]} opens a quotation mark. Close it.")
-    return grid
+        return _split(*_with_plain_separator(data, sep))
+    if sep != " " and b'"' in data and b" " in data and b' "' in data:  # as in a, "b"
+        cell = rf'(?<![^\r\n{re.escape(sep)}]) *("[^"]*(?:""[^"]*)*")'
+        data = re.sub(cell.encode(), rb"\1", data)
+    usual = mode(line.count(sep) + 1 for line in lines)
+    cells, widths = all_rows(data, sep, usual)
+    grid = Grid(sep, top, cells, np.arange(1, len(widths) + 1), widths)
+    return grid[~grid.blank()]
 
 
 def _freed(lines: list[str], sep: str) -> float:
@@ -98,54 +100,16 @@ def _freed(lines: list[str], sep: str) -> float:
     return sum(map(len, filter(is_number, cells))) / (2 if sep == " " else 1)
 
 
-def _with_plain_separator(text: str, pattern: str) -> tuple[bytes, str]:
+def _with_plain_separator(data: bytes, pattern: str) -> tuple[bytes, str]:
     """The text with one character for each match of the pattern, except within quotes."""
     gap, sep = re.compile(pattern), " " if pattern == r"\s+" else "\t"
 
-    def separated(line: str) -> str:
-        if sep == " " and '"' not in line:  # the same, and far quicker
-            return " ".join(line.split())
-        parts = QUOTED.split(line.strip())
+    def separated(line: bytes) -> bytes:
+        if sep == " " and line.isascii() and b'"' not in line:  # the same, but quicker
+            return b" ".join(line.split())
+        parts = QUOTED.split(line.decode().strip())
         parts[::2] = [gap.sub(sep, part) for part in parts[::2]]
-        return "".join(parts)
+        return "".join(parts).encode()
 
-    return "\n".join(map(separated, StringIO(text, None))).encode(), sep
-
-
-def _all_rows(data: bytes, sep: str, usual: int) -> Grid:
-    """Arrow takes rows of one width, so the others are set aside and split in turn."""
-    others: dict[int, dict[int, str]] = {}  # by width, and then by number
-
-    def set_aside(row: csv.InvalidRow) -> str:
-        others.setdefault(row.actual_columns, {})[row.number] = row.text
-        return "skip"
-
-    def read(text: bytes, width: int, report: Callable | None = None) -> pa.Table:
-        """On all cores, unless other rows are to be reported, with their numbers."""
-        rows = csv.ReadOptions(column_names=list(map(str, range(width))))
-        rows.use_threads = not report
-        rows.block_size = 2**30 if report else 2**20 + 1000 * width
-        cells = csv.ParseOptions(delimiter=sep, invalid_row_handler=report)
-        cells.newlines_in_values, cells.ignore_empty_lines = b'"' in text, False
-        types = csv.ConvertOptions(
-            column_types=dict.fromkeys(rows.column_names, "utf8")
-        )
-        return csv.read_csv(pa.BufferReader(text), rows, cells, types)
-
-    with suppress(pa.ArrowInvalid):
-        n = len(table := read(data, usual))
-        return Grid(sep, table, np.arange(1, n + 1), np.full(n, usual))
-    data.decode()  # raises if the encoding is to blame
-    parts = [read(data, usual, set_aside)]
-    parts += [
-        read("\n".join(t.values()).encode(), w, set_aside) for w, t in others.items()
-    ]
-    widths = np.repeat([usual, *others], list(map(len, parts)))
-    numbers = np.arange(1, len(widths) + 1)
-    aside = np.array([number for rows in others.values() for number in rows], int)
-    order = np.argsort(np.append(np.delete(numbers, aside - 1), aside), kind="stable")
-    if len(widths) * widths.max() > 1e7 + 10 * len(data):  # too many nulls to fill in
-        row = widths[order].argmax() + 1
-        raise ValueError(f"Row {row} has {widths.max()} cells, far more than the rest.")
-    table = pa.concat_tables(parts, promote_options="default")
-    return Grid(sep, table.take(order), numbers, widths[order])
+    data.decode()  # to report a bad byte at its place in the file
+    return b"\n".join(map(separated, data.splitlines())), sep

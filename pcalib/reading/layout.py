@@ -14,6 +14,14 @@ UNNAMED = re.compile(r"Unnamed: [\d.]+|\.\.\.\d+")  # as pandas and R rename a b
 NOTE = re.compile(r"[*†©`]|# |(sources?|notes?|注|註|.*[来來]源)\s*[:：]", re.I)
 
 
+def refuse_wrapped_lines(grid: Grid) -> None:
+    lone = grid.widths.max() == 1 and grid.opening().startswith('"')
+    if lone and all(
+        re.search("[,;\t|]", cell) for cell in grid[:MARGIN].glance(1).flat
+    ):
+        raise ValueError("Each line is wrapped in quotes. Save the file without them.")
+
+
 def find_header(grid: Grid, labels: list[str]) -> list[int]:
     """The positions of the one or two rows that name the columns."""
     head, rows, widths = grid[:MARGIN].glance(), grid.rows, grid.widths

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pcalib.reading import cells
+from pcalib.reading.grid import Grid
 
 SUMMARY = re.compile(
     r"(?i)((sub-?|grand )?totals?|[合总總小][计計]|sum|summe|gesamt|mean|average|avg|median"
@@ -34,11 +35,12 @@ def named_totals(column: pd.Series, asked: bool) -> list[int]:
     return suspects
 
 
-def refuse_swallowed_rows(column: pd.Series, sep: str, p: int) -> None:
-    """Refuse a cell that holds a line break and a row's worth of separators."""
-    for row, cell in column[column.str.contains("\n", regex=False)].items():
-        if cell.count(sep) >= p - 1 > 0:
-            raise ValueError(f"Row {row} opens a quotation mark. Close it.")
+def refuse_swallowed_rows(grid: Grid, j: int, p: int) -> None:
+    """Refuse a cell in column j that holds a line break and a row's worth of separators."""
+    if "\n" in (text := cells.run_together(grid.cells[j])) or "\r" in text:
+        for row, cell in zip(grid.rows, grid.cells[j].to_pylist(), strict=True):
+            if cell and cell.count(grid.sep) >= p - 1 > 0 and re.search("[\r\n]", cell):
+                raise ValueError(f"Row {row} opens a quotation mark. Close it.")
 
 
 def refuse_totals(table: pd.DataFrame, words: cells.Words, asked: list[str]) -> None:

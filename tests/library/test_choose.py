@@ -32,11 +32,11 @@ def test_a_planted_rank_is_recovered(n, p, rank, blanks):
 def test_the_shortcuts_for_a_large_table_recover_it_too(n, p, rank, standardize):
     """The tall one draws from the Wishart law, and the wide one takes few shuffles."""
     hits = 0
-    for seed in range(10):
+    for seed in range(30):
         noise = np.random.default_rng(seed).standard_normal((n, p))
         X = planted(n, p, rank, 2, seed) if rank else noise
         hits += choose_components(X, standardize=standardize, random_state=seed) == rank
-    assert hits[RULES].min() >= 8
+    assert hits[RULES].min() >= 25  # on noise, parallel analysis errs one time in 20
 
 
 def test_blanks_and_uneven_noise_do_not_add_components():

@@ -156,4 +156,4 @@ resource.setrlimit(resource.RLIMIT_AS, (most, most))
 pcalib.PCA().fit(X)
 """
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert re.search(r"This fit needs about .* may use 0\.\d GB", run.stderr)
+    assert re.search(r"This job needs about .* may use 0\.\d GB", run.stderr)

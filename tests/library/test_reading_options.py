@@ -11,6 +11,7 @@ from numpy import nan
 from numpy.testing import assert_array_equal
 
 from pcalib import read_table
+from pcalib.reading import rows
 
 ROWS = "s1,1.5,20.25,3.5\ns2,2.5,21.5,3.25\ns3,1.75,19.5,4.5\ns4,2.25,22.5,3.75\n"
 HEADER = "sample,a,b,c\n"
@@ -173,22 +174,70 @@ def test_a_time_keeps_its_zone_and_its_nanoseconds(read):
         assert read(f"when,x\n{time},1\n").index[0] == pd.Timestamp(time)
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
-def test_a_file_of_many_blocks_with_titles_notes_and_quoted_line_breaks(tmp_path, end):
-    names = [f"é {i}\n, more" for i in range(60_000)]
-    frame = pd.DataFrame({"a": range(60_000), "b": 0.5, "c": 1.0}, names, dtype=float)
-    text = frame.to_csv(index_label="name")
-    for whole in text, f"A title\n\n{text}\nSource: a loop\n":
-        (tmp_path / "a.csv").write_text(whole, "utf-8", newline=end)
-        assert read_table(tmp_path / "a.csv").equals(frame)
-    (tmp_path / "a.csv").write_bytes(text.encode() + b"\xe9,1,2,3\n")
-    with pytest.raises(ValueError, match="Row 120002 is not utf-8"):
-        read_table(tmp_path / "a.csv")
+@pytest.mark.parametrize("name", ["é {}, more", "é {}\n, more"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_file_that_is_split_in_many_pieces(tmp_path, monkeypatch, name, end):
+    monkeypatch.setattr(rows, "PIECE", 0)
+    path, names = tmp_path / "a.csv", list(map(name.format, range(2000)))
+    frame = pd.DataFrame({"a": range(2000), "b": 0.5, "c": 1.0}, names, dtype=float)
+    text = frame.to_csv(index_label="name", lineterminator="\n")
+    ragged = text.replace("1.0\n", "1.0,\n\n", 500)
+    for whole in text, ragged, f"A title\n\n{text}\nSource: a loop\n":
+        path.write_text(whole, "utf-8", newline=end)
+        assert read_table(path).equals(frame)
+    line = text.count("\n") + 1
+    for last, message in [
+        (b"\xe9,1,2,3\n", f"Row {line} is not utf-8"),
+        (b'"z,1,2,3\n', "Row 2002 opens a quotation"),
+        (b"z,1,2\n", "Row 2002 has 3 cells"),
+    ]:
+        path.write_bytes(text.replace("\n", end).encode() + last)
+        with pytest.raises(ValueError, match=message):
+            read_table(path)
 
 
-def test_one_enormous_row_is_refused_before_the_others_are_padded(read):
-    with pytest.raises(ValueError, match="Row 20002 has 50001 cells"):
-        read(HEADER + ROWS * 5000 + "1," * 50_000)
+@pytest.mark.parametrize("end", ["\n", "\r"])
+def test_ditto_marks_swallow_no_row(read, end):
+    text = 'site,a,b\nOslo,1.5,2\n",2.5,7\n",3.1,4\nRome,4.2,5\n'
+    with pytest.raises(ValueError, match="Row 3 opens a quotation"):
+        read(text.replace("\n", end))
+
+
+def test_a_code_for_missing_matches_its_own_value_alone(read):
+    table = read("a;b\n1,5;2\n-999,9;-99\n2,5;-99,90\n", na_values=["-999,9", -99.9])
+    assert_array_equal(table, [[1.5, 2], [nan, -99], [2.5, nan]])
+    assert read("g,a\n1,2\n-99.0,3\n", labels="g", na_values=[-99]).index.hasnans
+
+
+@pytest.mark.parametrize(
+    ("top", "options"),
+    [
+        ('"Title\n\nmore"\n', {"skiprows": 1}),
+        ("\ufeff# run,1,2,3\n", {"encoding": "utf-8"}),
+        ("# a,,,\n,,,\n# run,1,2,3\n", {}),
+        ("# " + "word," * 500 + "\n", {}),
+    ],
+)
+def test_what_stands_above_takes_no_row_and_adds_none(read, top, options):
+    assert_array_equal(read(top + ROWS, header=None, **options), VALUES)
+
+
+def test_a_code_of_zeros_is_padded(read):
+    assert list(read("hhmm,a\n0000,1.5\n1200,2.5\n").index) == ["0000", "1200"]
+
+
+def test_a_date_of_long_ago_keeps_its_year(read):
+    assert str(read("t,a\n1659-01-01,3\n1700-01-01,2\n").index[0]).startswith("1659")
+
+
+def test_spaces_count_within_quotes_and_not_before_them(read):
+    table = read('a, name\n1.5, "u, v"\n2.5,"a, "" b"\n')
+    assert list(table.index) == ["u, v", 'a, " b']
+
+
+def test_one_enormous_row_is_refused(read):
+    with pytest.raises(ValueError, match="Row 20002 has 5001 cells"):
+        read(HEADER + ROWS * 5000 + "1," * 5000)
 
 
 def test_a_quoted_hash_opens_no_comment(read):
