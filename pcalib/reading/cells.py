@@ -84,7 +84,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 def holds_labels(cells: pd.Series) -> bool:
     """Whether the cells are words, digits padded with zeros, or too long for a float."""
-    unique = cells.unique()
+    varied = cells.iloc[:: 1 + len(cells) // VOTERS].nunique() > VOTERS / 2
+    unique = cells.array if varied else cells.unique()
     distinct = set(unique[:: 1 + len(unique) // VOTERS]) - MISSING
     if distinct and all(cell.isdecimal() or cell in MISSING for cell in unique):
         lengths = {len(cell) for cell in unique if cell not in MISSING}
@@ -141,11 +142,10 @@ def to_labels(cells: pd.Series) -> pd.Index:
         whole = labels.str.removesuffix(".0").astype("Int64")
         if whole.nunique() == filled.nunique():
             return pd.Index(whole, "Int64" if whole.hasnans else "int64")
-    if re.match(r"\d{4}-\d\d-\d\d", filled.min()) and filled.str.len().min() >= 10:
+    if re.match(r"\d{4}-\d\d-\d\d", filled.iloc[0]) and filled.str.len().min() >= 10:
         with suppress(ValueError):  # far quicker, but only for times with no zone
-            return pd.Index(pa.array(labels).cast("timestamp[us]").to_pandas()).as_unit(
-                UNIT
-            )
+            times = pa.array(labels).cast("timestamp[us]")
+            return pd.Index(times.to_pandas()).as_unit(UNIT)
         with suppress(ValueError):  # 2020-02-30 is no date, and stays text
             return pd.to_datetime(pd.Index(labels), format="ISO8601")
     return pd.Index(labels)

@@ -22,9 +22,9 @@ def parse_columns(
     grid: Grid, names: list[str], labels: list[str], na_values: object
 ) -> tuple[pd.DataFrame, cells.Words]:
     """The numbers and the labels, both indexed by row number."""
-    sep, step = grid.sep, 1 + len(grid) // MARGIN
-    if not (mark := _mark(grid[:MARGIN], names, labels)) and sep != ",":
-        mark = _mark(grid[::step], names, labels)
+    sep, mark = grid.sep, _mark(grid[:20], names, labels)
+    if not mark and sep != ",":
+        mark = _mark(grid[:: 1 + len(grid) // MARGIN], names, labels)
     absent = [_codes(na_values, name, j) for j, name in enumerate(names)]
     columns, values = grid.cells.columns, np.empty((len(names), len(grid)))
 
@@ -81,7 +81,7 @@ def _read_plain(
     if mark == "," or (mark is None and sep != ","):  # a point may part thousands
         marks = bytes.maketrans(b".,", b"?." if mark else b"??")
         text = pa.chunked_array([_translated(chunk, marks) for chunk in text.chunks])
-    out[:] = text.cast(pa.float64())
+    np.concatenate(text.cast(pa.float64()).chunks, out=out)
     if (out[:MARGIN] % 1 > 0).any() or pc.max(pc.binary_length(text)).as_py() == 1:
         return True
     padded = pc.and_(pc.starts_with(text, "0"), out >= 1), pc.starts_with(text, "00")

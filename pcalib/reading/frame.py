@@ -125,7 +125,7 @@ def _id_columns(table: pd.DataFrame, unnamed: set[str]) -> dict[str, pd.Index]:
         if not (named := ID_NAME.fullmatch(name)) and j > len(ids):
             continue
         x = pd.Index(table[name])
-        whole = not (x % 1 > 0).any()
+        whole = not (x > np.floor(x)).any()
         if named and whole and (named["perhaps_a_count"] or x.dropna().has_duplicates):
             fix = f"If it labels the rows, give labels=[{name!r}]. If not, rename it."
             raise ValueError(f"Column {name!r} may be an ID or a measurement. {fix}")

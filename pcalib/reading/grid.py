@@ -24,7 +24,7 @@ class Grid:
 
     sep: str
     top: str  # the start of the text
-    cells: pa.Table  # a short row ends in nulls
+    cells: pa.Table  # null where a cell is empty, or its row has ended
     rows: np.ndarray  # their numbers in the file, counted from 1
     widths: np.ndarray  # how many cells each has
 
@@ -59,7 +59,7 @@ class Grid:
 
     def opening(self) -> str:
         """The first row up to its second cell, in quotes if it was typed in them."""
-        cell = self.cells[0][0].as_py()
+        cell = self.cells[0][0].as_py() or ""
         quoted = '"' + cell.replace('"', '""') + '"'
         following = self.sep if self.widths[0] > 1 else ""
         return quoted if quoted in self.top else cell + following
@@ -105,11 +105,15 @@ def _with_plain_separator(data: bytes, pattern: str) -> tuple[bytes, str]:
     gap, sep = re.compile(pattern), " " if pattern == r"\s+" else "\t"
 
     def separated(line: bytes) -> bytes:
-        if sep == " " and line.isascii() and b'"' not in line:  # the same, but quicker
-            return b" ".join(line.split())
+        if sep == " " and line.isascii():  # two quicker ways to the same result
+            if b"\t" not in line and b"  " not in line:
+                return line.strip()
+            if b'"' not in line:
+                return b" ".join(line.split())
         parts = QUOTED.split(line.decode().strip())
         parts[::2] = [gap.sub(sep, part) for part in parts[::2]]
         return "".join(parts).encode()
 
-    data.decode()  # to report a bad byte at its place in the file
+    if not data.isascii():
+        data.decode()  # to report a bad byte at its place in the file
     return b"\n".join(map(separated, data.splitlines())), sep

@@ -47,7 +47,7 @@ def refuse_totals(table: pd.DataFrame, words: cells.Words, asked: list[str]) -> 
     """Refuse a first or last row that sums the others, or a suspect that sums them up."""
     suspects = [row for n in words for row in named_totals(words[n], n in asked)]
     (n, p), half = table.shape, table.sum() / 2
-    for row, x in table.loc[[*suspects, *table.index[[0, -1]]]].iterrows():
+    for row, x in table.iloc[[*table.index.searchsorted(suspects), 0, -1]].iterrows():
         sums = ((x - half).abs() < 1e-4 * half.abs()).sum()
         found = n > 4 and sums >= max(2, 0.7 * p)
         if row in suspects and n > 2:

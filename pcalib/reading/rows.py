@@ -14,7 +14,7 @@ PIECE = 2**22  # bytes for one thread at a time
 
 
 def all_rows(data: bytes, sep: str, usual: int) -> tuple[pa.Table, np.ndarray]:
-    """The cells of UTF-8 text, and each row's width. A short row ends in nulls."""
+    """The cells of UTF-8 text, and each row's width. Empty and absent cells are null."""
     size, view = PIECE + 1000 * usual, memoryview(data)
     breaks = {data.find(b"\n", at) for at in range(size, len(data), size)}
     cuts = sorted({-1, *breaks, len(data) - data.endswith(b"\n")})
@@ -76,7 +76,7 @@ def _of_width(text: bytes, sep: str, p: int, other: Callable | None = None) -> p
     cells = csv.ParseOptions(delimiter=sep, invalid_row_handler=other)
     cells.newlines_in_values, cells.ignore_empty_lines = len(text) > 2**30, False
     types = csv.ConvertOptions(column_types=dict.fromkeys(_names(p), pa.string()))
-    types.check_utf8 = False  # it has been checked
+    types.check_utf8, types.strings_can_be_null, types.null_values = False, True, [""]
     return csv.read_csv(pa.BufferReader(text), rows, cells, types)
 
 

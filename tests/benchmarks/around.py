@@ -18,9 +18,9 @@ def with_missing(X: np.ndarray, share: float) -> np.ndarray:
     return np.where(np.random.default_rng(0).random(X.shape) < share, np.nan, X)
 
 
-def beside(base: Job, *jobs: Job) -> list[str]:
+def beside(base: Job, *jobs: Job, rounds: int = 2) -> list[str]:
     """The base job's time, then each other job's as a multiple of it."""
-    (unit, _), *others = race(base, *jobs, seconds=1, rounds=2)
+    (unit, _), *others = race(base, *jobs, seconds=rounds / 2, rounds=rounds)
     return [duration(unit), *(f"{seconds / unit:.1f}" for seconds, _ in others)]
 
 
@@ -80,12 +80,14 @@ def reading() -> None:
         return pd.DataFrame(dense(Shape(n, p))).add_prefix("v").add_prefix("r", axis=0)
 
     long = named(200_000, 20)
+    gaps = long.mask(np.isnan(with_missing(long, 0.05)))
     minutes = pd.date_range("2020", periods=len(long), freq="min")
     files: list[tuple[str, pd.DataFrame, dict]] = [
         ("300 × 6", named(300, 6), {}),
         ("200 × 10,000", named(200, 10_000), {}),
         ("200,000 × 20", long, {}),
-        ("the same, 5% missing", long.mask(np.isnan(with_missing(long, 0.05))), {}),
+        ("the same, 5% empty", gaps, {}),
+        ("the same, 5% `NA`", gaps, {"na_rep": "NA"}),
         ("the same, dated", long.set_axis(minutes), {}),
         ("the same, Chinese names", long.add_prefix("样本", axis=0), {}),
         ("the same, quoted names", long.round(4), {"quoting": 2, "float_format": None}),
@@ -99,4 +101,4 @@ def reading() -> None:
             frame.to_csv(path := f"{folder}/X.csv", **saving)
             told = {"sep": form.get("sep", ",").replace(" ", r"\s+")}
             rival = partial(pd.read_csv, path, decimal=form.get("decimal", "."), **told)
-            row(name, *beside(rival, partial(read_table, path)))
+            row(name, *beside(rival, partial(read_table, path), rounds=9))
