@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from pcalib.interface.varimax import Rotated
 from pcalib.pca import PCA
 from pcalib.plot import canvas
-from pcalib.plot.palette import COMPONENTS, GUIDE
+from pcalib.plot.palette import GUIDE, component_colors
 
 MOST_BARS, TOP = 60, 20  # variables that all get bars, and how many do among more
 
@@ -69,16 +69,16 @@ def loadings(
     smooth, p = _is_smooth(table.to_numpy().T[:3]), len(table)
     usual = 10 if isinstance(pca, Rotated) else 3
     shown = canvas.positions(components, table.shape[1], usual)
-    table, colors = table.iloc[:, shown], np.take(COMPONENTS, shown, mode="wrap")
+    table, colors = table.iloc[:, shown], component_colors(shown)
     if kind == "line" or (smooth and not kind and not top):
-        return _curves(canvas.axes(ax), table, list(colors), meaning)
+        return _curves(canvas.axes(ax), table, colors, meaning)
     ranks = table.abs().rank(method="first", ascending=False).min(axis=1)
     n = min(p, int(top or 0) or (p if p <= MOST_BARS else TOP))
     table = table[ranks.rank(method="first", na_option="bottom") <= n]
     labels = [canvas.folded(name) for name in table.index]
     lines = n * (1 + max(label.count("\n") for label in labels))
     ax = canvas.axes(ax, height=0.8 + max(0.15 * lines, 0.2 * n))
-    table.plot.barh(ax=ax, color=list(colors), width=0.8, legend=False)
+    table.plot.barh(ax=ax, color=colors, width=0.8, legend=False)
     size = min(9, ax.bbox.height * 72 / ax.figure.dpi / (1.1 * lines))
     ax.set_yticks(range(n), labels, size=size, **canvas.literal())
     some = f"the leading {n} of {p:,} variables" if n < p else ""

@@ -23,3 +23,8 @@ GRADED = "viridis"
 
 # A colour for each component that is drawn.
 COMPONENTS = (FIRST, SECOND, INK, GROUPS[2], GROUPS[0], GROUPS[1], *MORE_GROUPS)
+
+
+def component_colors(shown: list[int]) -> list[str]:
+    """The colours of the components at these positions, counted from 0."""
+    return [COMPONENTS[m % len(COMPONENTS)] for m in shown]

@@ -12,7 +12,7 @@ from pcalib.pca import PCA
 from pcalib.plot import rows
 from pcalib.plot.canvas import ByRow, Numbers, axes, positions, require, titles
 from pcalib.plot.names import COMPASS, Names
-from pcalib.plot.palette import COMPONENTS, GUIDE, INK
+from pcalib.plot.palette import GUIDE, INK, component_colors
 
 FEW_ROWS, LEADING, MOST_NAMES = 70, 10, 300  # all named; named among more; a full page
 # The circle that holds 95% of a standard Gaussian in the plane.
@@ -82,8 +82,7 @@ def scores(
         raise ValueError('kind is "scatter", or "line" with no hue, labels or ellipses')
     if kind == "line" or (kind is None and plain and dated and dated[0].is_unique):
         frame, ax = pd.DataFrame(Z, dated[0] if dated else None, headings), axes(ax)
-        colors = np.take(COMPONENTS, shown, mode="wrap").tolist()
-        look = {"palette": colors, "dashes": False, "lw": 1}
+        look = {"palette": component_colors(shown), "dashes": False, "lw": 1}
         ax.set(xlabel="date" if dated else "row", ylabel="score")
         return sns.lineplot(frame, estimator=None, legend=legend, ax=ax, **look)
     n, hue = len(Z), rows.row_values("hue", hue, X, len(Z))
@@ -145,7 +144,9 @@ def pairs(
     return grid
 
 
-def _scores_on(pca: PCA, X: Data, numbers: Numbers, usual: int) -> tuple:
+def _scores_on(
+    pca: PCA, X: Data, numbers: Numbers, usual: int
+) -> tuple[Array, list[int], list[str]]:
     """The scores on the components to draw, their positions and their titles."""
     require(pca, PCA)
     shown = positions(numbers, pca.n_components_, usual)

@@ -33,7 +33,8 @@ def parse_columns(
         first = (columns[j][0].as_py() or "").strip()
         blanks = [*cells.MISSING, *absent[j]]
         likely = names[j] not in labels and (cells.is_number(first) or first in blanks)
-        for missing in [absent[j], blanks] if likely else []:
+        attempts = [blanks] if absent[j] else [[], blanks]  # to mask nothing is quicker
+        for missing in attempts if likely else []:
             with suppress(pa.ArrowInvalid):
                 if _read_plain(columns[j], values[j], missing, mark, sep):
                     return None

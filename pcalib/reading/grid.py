@@ -1,7 +1,7 @@
 """From text to a grid of cells as typed, with its separator found."""
 
 import re
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, lookup
 from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
@@ -68,8 +68,9 @@ class Grid:
 def split_text(data: bytes, encoding: str, sep: str | None) -> Grid:
     """The rows of a text that are not empty."""
     try:
-        utf8 = data if encoding == "utf-8-sig" else data.decode(encoding).encode()
-        return _split(utf8.removeprefix(BOM_UTF8), sep)
+        if not lookup(encoding).name.startswith("utf-8"):
+            data = data.decode(encoding).encode()
+        return _split(data.removeprefix(BOM_UTF8), sep)
     except UnicodeDecodeError as error:
         row = len(error.object[: error.start + 1].splitlines())
         fix = "Give encoding='cp1252' (Western), 'gb18030' (Chinese) or 'utf-16'."

@@ -31,9 +31,9 @@ def all_rows(data: bytes, sep: str, usual: int) -> tuple[pa.Table, np.ndarray]:
         numbers += [before + rows for _, rows in parts]
     order = np.argsort(np.concatenate(numbers), kind="stable")
     widths = np.repeat([t.num_columns for t in tables], list(map(len, tables)))[order]
-    nulls, p = pa.nulls(len(order), pa.string()), widths.max()
+    nulls, keys = pa.nulls(len(order), pa.string()), _keys(p := widths.max())
     padded = (t.columns + [nulls[: len(t)]] * (p - t.num_columns) for t in tables)
-    whole = pa.concat_tables(pa.table(columns, _keys(p)) for columns in padded)
+    whole = pa.concat_tables(pa.table(columns, keys) for columns in padded)
     return picked(whole, order), widths
 
 
@@ -72,10 +72,11 @@ def _parts(text: memoryview, sep: str, usual: int) -> list[Part]:
 
 def _of_width(text: bytes, sep: str, p: int, other: Callable | None = None) -> pa.Table:
     """On one thread: Arrow's own threads number no rows, and can hang after an error."""
-    rows = csv.ReadOptions(column_names=_keys(p), use_threads=False, block_size=2**30)
+    keys = _keys(p)
+    rows = csv.ReadOptions(column_names=keys, use_threads=False, block_size=2**30)
     cells = csv.ParseOptions(delimiter=sep, invalid_row_handler=other)
     cells.newlines_in_values, cells.ignore_empty_lines = len(text) > 2**30, False
-    types = csv.ConvertOptions(column_types=dict.fromkeys(_keys(p), pa.string()))
+    types = csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()))
     types.check_utf8, types.strings_can_be_null, types.null_values = False, True, [""]
     return csv.read_csv(pa.BufferReader(text), rows, cells, types)
 
