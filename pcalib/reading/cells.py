@@ -20,6 +20,7 @@ ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
 ABSENT = {"NA", "na", "N/A", "n/a", "n.a.", "<NA>", "NaN", "nan", "NULL", "null"}
 ABSENT |= {"#NA", "#N/A N/A", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN"}
 MISSING = {"", "-", "--", "–", "—", ".", "..", ":", "?", "None"} | ABSENT | ERRORS
+DATE = r"\d{4}-\d\d-\d\d"
 UNIT = pd.to_datetime(["2000"]).unit  # as fine as this pandas keeps times
 VOTERS = 2000  # so many distinct cells decide whether a column holds words
 GROUPING = "'’ \xa0\u202f\u2009"  # may part thousands, whatever the decimal mark
@@ -142,10 +143,11 @@ def to_labels(cells: pd.Series) -> pd.Index:
         whole = labels.str.removesuffix(".0").astype("Int64")
         if whole.nunique() == filled.nunique():
             return pd.Index(whole, "Int64" if whole.hasnans else "int64")
-    if re.match(r"\d{4}-\d\d-\d\d", filled.iloc[0]) and filled.str.len().min() >= 10:
+    if re.match(DATE, filled.iloc[0]):
         with suppress(ValueError):  # far quicker, but only for times with no zone
             times = pa.array(labels).cast("timestamp[us]")
             return pd.Index(times.to_pandas()).as_unit(UNIT)
-        with suppress(ValueError):  # 2020-02-30 is no date, and stays text
-            return pd.to_datetime(pd.Index(labels), format="ISO8601")
+        if filled.str.match(DATE).all():
+            with suppress(ValueError):  # 2020-02-30 is no date, and stays text
+                return pd.to_datetime(pd.Index(labels), format="ISO8601")
     return pd.Index(labels)

@@ -22,7 +22,7 @@ def parse_columns(
     grid: Grid, names: list[str], labels: list[str], na_values: object
 ) -> tuple[pd.DataFrame, cells.Words]:
     """The numbers and the labels, both indexed by row number."""
-    sep, mark = grid.sep, _mark(grid[:20], names, labels)
+    sep, mark = grid.sep, _mark(grid[:MARGIN], names, labels)
     if not mark and sep != ",":
         mark = _mark(grid[:: 1 + len(grid) // MARGIN], names, labels)
     absent = [_codes(na_values, name, j) for j, name in enumerate(names)]

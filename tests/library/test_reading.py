@@ -188,6 +188,11 @@ def test_labels_does_not_admit_a_true_summary(read, rows):
         read(CLEAN + rows, labels="town")
 
 
+def test_a_clearer_number_some_rows_down_settles_the_mark(read):
+    table = read("a,b\n" + '"1,234",2\n' * 30 + '"2,345",0.5\n')
+    assert list(table.iloc[-1]) == [2345, 0.5]
+
+
 def test_unsettled_points_between_semicolons_are_refused(read):
     with pytest.raises(ValueError, match="'12.345' is ambiguous"):
         read("Jahr;Einwohner\n2020;12.345\n2021;12.400\n")
@@ -206,6 +211,8 @@ def test_unsettled_points_between_semicolons_are_refused(read):
         ["Poor", "Average", "Good", "Average"],
         ["2020-01-31", "2020-02-30"],
         ["2020-01", "2020-02"],
+        ["2020-01-31", "2020/02/01"],
+        ["2020-01-31", "2020-02"],
         ["1KA", "1KB", "2MA"],
         ["192.0.2.11", "192.0.2.12"],
         ["31.01.2020", "29.02.2020"],
